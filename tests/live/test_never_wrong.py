@@ -8,6 +8,7 @@ import pytest
 from sheetbal.api.new import template_bytes
 from sheetbal.models import model_names
 from sheetbal.models.templates import template_names
+from sheetbal.sheets.live import fill_down
 from support.books import FIELDS, FORMULAS, model_sheets, parameters, save
 from support.kernels import run_of
 from support.live import LiveBook, random_edits
@@ -35,6 +36,13 @@ def test_a_template(name, tmp_path, programs):
     assert all(tried(book, programs, [random_edits(book.workbook, Random(name))]))
 
 
+@pytest.fixture(params=["short", "filled down"])
+def either_layout(request, monkeypatch):
+    """The second gives a few rows the layout of a long table."""
+    if request.param == "filled down":
+        monkeypatch.setattr(fill_down, "LONG_COLUMN", 3)
+
+
 def random_book(random, count, folder):
     formulas = {f"x{number}": expression(random).replace("10^40", "1000") for number in range(count)}
     table = run_of(sheets_of(formulas)).results().table("t")
@@ -42,7 +50,7 @@ def random_book(random, count, folder):
     return LiveBook(save(folder / "source.xlsx", sheets_of(sound)), folder / "live.xlsx")
 
 
-def test_random_formulas(tmp_path, programs):
+def test_random_formulas(tmp_path, programs, either_layout):
     random = Random(16)
     book = random_book(random, 200, tmp_path)
     for counts in tried(book, programs, [random_edits(book.workbook, random) for _ in range(4)]):
@@ -66,7 +74,7 @@ ON_WHOLE_NUMBERS = [
 ]
 
 
-def test_results_that_lie_on_or_beside_a_whole_number(tmp_path, programs):
+def test_results_that_lie_on_or_beside_a_whole_number(tmp_path, programs, either_layout):
     rows = [["t", "axis", "n", "0..7"], *(["t", "column", f"x{at}", text] for at, text in enumerate(ON_WHOLE_NUMBERS))]
     sheets = {"t": parameters(base=101, up=115, down=100), "Formulas": [FORMULAS, *rows]}
     book, random, edits = LiveBook(save(tmp_path / "source.xlsx", sheets), tmp_path / "live.xlsx"), Random(3), []
@@ -96,7 +104,7 @@ EVERYDAY = {
 }
 
 
-def test_everyday_formulas_are_wholly_live(tmp_path, programs):
+def test_everyday_formulas_are_wholly_live(tmp_path, programs, either_layout):
     grades = ["low", "mid", "top"]
     sheets = {
         "items": [["id", "price", "next", "grade", "bonus"]]

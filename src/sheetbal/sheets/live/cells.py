@@ -194,6 +194,7 @@ class LiveCells:
                 if member in given_up or member.node is None or len(self.work.cells) + len(self._shown) > MOST_CELLS:
                     raise TooMuch(given_up.get(member, TOO_MUCH))
                 writer.variables[member.row] = row
+                self.work.use = None if row is None else (member, row)
                 self._keep(member, row, *writer.cell(member.node))
             except _Waits as waits:
                 pending += [cell, waits.cell]
@@ -202,6 +203,7 @@ class LiveCells:
                 self._refusals.setdefault(member, refusal.reason)
                 if isinstance(refusal, TooMuch):
                     given_up[member] = refusal.reason
+        self.work.use = None
 
     def _cause(self, assumed: frozenset[ir.Definition]) -> Text | None:
         """What keeps a value that rests on these from following. Rows don't, unless a process makes them."""

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any
 
 from sheetbal.core.grid import Book
 from sheetbal.core.place import column_letters
@@ -18,13 +17,10 @@ from sheetbal.formula.targets.spreadsheet import terms
 from sheetbal.formula.targets.spreadsheet.terms import Term, WorkCells, all_of, call, either, text_of, unless_failed
 from sheetbal.sheets import look
 from sheetbal.sheets.live.cells import LiveCells, Shown
+from sheetbal.sheets.live.work_sheet import formula_cell, work_sheet
 from sheetbal.sheets.results import PASSED, RAISED
-from sheetbal.sheets.sheet import WORK_SHEET, Content, Echo, ErrorCell, FormulaCell, Highlight, Sheet, Style
+from sheetbal.sheets.sheet import WORK_SHEET, Echo, Highlight, Sheet, Style
 
-_WORK = Text(
-    "The steps behind the live results. sheetbal rewrites this sheet; `sheetbal build --no-live` removes it.",
-    "实时结果的中间步骤。本表由 sheetbal 重写；`sheetbal build --no-live` 可将其移除。",
-)
 _STALE = Text(
     "Save and build again: grey cells are out of date, and #N/A has no value yet.",
     "请保存后重新构建：灰色单元格已过时，#N/A 处尚无结果。",
@@ -43,9 +39,7 @@ _GREY = Style(colour="A6A6A6", italic=True)
 _ROOM_TO_GROW = 3
 """In characters. A number too wide for its column shows as ###."""
 _UNSEEN = Style(";;;")
-_TOKEN = re.compile(r"\"(?:[^\"]|\"\")*\"|'(?:[^']|'')*'!")
 _ON_WORK_SHEET = re.compile(rf"(?<={re.escape(quoted(WORK_SHEET))}!)([A-Z]+)([0-9]+)")
-_WORK_CELLS = re.compile(rf"{re.escape(quoted(WORK_SHEET))}!A([0-9]+)(?::A([0-9]+))?")
 
 
 @dataclass(slots=True)
@@ -59,7 +53,7 @@ class LiveShare:
 
 
 def make_live(sheets: list[Sheet], book: Book, run: Run, lang: Lang) -> LiveShare:
-    """Changes the sheets, and adds the hidden one: the steps in its first column, then a column for each result.
+    """Changes the sheets, and adds the hidden one.
 
     The sheets on show only point there, so that sorting them, copying from them or typing over them moves no number.
     """
@@ -74,7 +68,7 @@ def make_live(sheets: list[Sheet], book: Book, run: Run, lang: Lang) -> LiveShar
     cells.write([*filter(None, shown.values()), *run.checks()])
     formulas = [text for sheet in sheets for text in _Overlay(sheet, cells, lang).apply(shown, homes)]
     results = {found: [cells.shown(found, row).formula for row in cells.rows_of(found)] for found in homes}
-    sheets.append(_work_sheet(work, results, formulas, lang))
+    sheets.append(work_sheet(work, results, formulas, lang))
     return _share(cells, [found for found in homes if found not in cells.structure], run.checks())
 
 
@@ -125,11 +119,10 @@ class _Overlay:
             texts = [self._formulas.get((run.row + down, run.column)) for down in range(len(run.values))]
             if any(texts):
                 values = [
-                    FormulaCell(
-                        _ON_WORK_SHEET.sub(r"$\1$\2", _local(text, sheet.name)),
-                        _stored(
-                            terms.FAILED if value is None and (run.row + down, run.column) in self._points else value
-                        ),
+                    formula_cell(
+                        _ON_WORK_SHEET.sub(r"$\1$\2", text),
+                        terms.FAILED if value is None and (run.row + down, run.column) in self._points else value,
+                        sheet.name,
                     )
                     if text
                     else value
@@ -229,50 +222,3 @@ class _Overlay:
         sheet.runs[at] = sheet.runs[at]._replace(values=[usual])
         words = either(is_fresh, either(has_numbers, work.add(usual), say(_NO_NUMBER, lang)), say(_STALE, lang))
         self._formulas[sheet.notice] = text_of(words)
-
-
-def _local(formula: str, sheet: str) -> str:
-    """Without the name of the sheet that it is on."""
-    own = f"{quoted(sheet)}!"
-    return _TOKEN.sub(lambda token: "" if token[0] == own else token[0], formula)
-
-
-def _stored(value: Any) -> Any:
-    return ErrorCell("#N/A") if value is terms.FAILED else "" if value is None else value
-
-
-def _step(term: Term | None) -> FormulaCell:
-    return FormulaCell(_local(text_of(term), WORK_SHEET), _stored(terms.value_of(term)))
-
-
-def _work_sheet(
-    work: WorkCells, results: dict[ir.Definition, list[Term | None]], formulas: list[str], lang: Lang
-) -> Sheet:
-    """Without the steps that no result came to need."""
-    formulas += (term.text for column in results.values() for term in column if term)
-    kept: dict[int, Content] = {}
-    ranges: set[tuple[str, str]] = set()
-
-    def read_by(formula: str) -> Iterator[int]:
-        for first, last in _WORK_CELLS.findall(formula):
-            if (first, last) not in ranges:
-                ranges.add((first, last))
-                yield from range(int(first), int(last or first) + 1)
-
-    while formulas:
-        for row in read_by(formulas.pop()):
-            if row not in kept and 0 <= row - work.first_row < len(work.cells):
-                kept[row] = cell = work.cells[row - work.first_row]
-                if isinstance(cell, Term) or cell is None:
-                    formulas.append(text_of(cell))
-                    kept[row] = _step(cell)
-    sheet = Sheet(WORK_SHEET, generated=True, hidden=True, widths={0: 24})
-    sheet.put(0, 0, say(_WORK, lang), look.NOTICE)
-    for _, run in groupby(enumerate(sorted(kept)), lambda pair: pair[1] - pair[0]):
-        rows = [row for _, row in run]
-        sheet.put_column(rows[0] - 1, 0, [kept[row] for row in rows])
-    for at, (found, column) in enumerate(results.items(), 1):
-        if any(column):
-            sheet.put(0, at, found.full_name)
-            sheet.put_column(work.first_row - 1, at, [_step(term) if term else None for term in column])
-    return sheet

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal
 from typing import Any
@@ -90,6 +90,10 @@ class WorkCells:
     """The reference to one of them, up to its row's number."""
     first_row: int
     cells: list[Any] = field(default_factory=list)
+    use: tuple[Hashable, int] | None = None
+    """The table's column and row that are being written, if any."""
+    uses: list[tuple[Hashable, int] | None] = field(default_factory=list)
+    """For each cell, the `use` at which it was added."""
     _known: dict[object, Term] = field(default_factory=dict)
     _kept: dict[object, tuple[Any, object]] = field(default_factory=dict)
 
@@ -101,6 +105,7 @@ class WorkCells:
 
     def add(self, value: Any) -> Term:
         self.cells.append(value)
+        self.uses.append(self.use)
         return reference(self, self.column, self.first_row + len(self.cells) - 1, value)
 
     def cell(self, term: Term) -> Term:
