@@ -78,7 +78,7 @@ def test_each_ribbon_button_has_its_macro(xlam, modules):
     assert "/2006/" in link.get("Type")
     assert "/2006/" in ribbon.tag
     buttons = {button.get("label"): button.get("onAction") for button in ribbon.iterfind(".//{*}button")}
-    assert list(buttons) == ["校验", "生成"]
+    assert list(buttons) == ["校验", "构建"]
     for macro in buttons.values():
         assert f"Public Sub {macro}(control As Object)" in modules["SheetbalRibbon"]
 

@@ -19,7 +19,7 @@ FILE_OPEN = Problem(
     Text("close it and run this again{otherwise}{stale}", "关闭它后重新运行{otherwise}{stale}"),
 )
 _COPY_OR_BUTTON = Text(
-    ", write a copy with --out, or use the add-in's Build button", "，或用 --out 写出副本，或使用加载项的“生成”按钮"
+    ", write a copy with --out, or use the add-in's Build button", "，或用 --out 写出副本，或使用加载项的“构建”按钮"
 )
 _STALE_LOCK = Text(
     "; if nobody has it open, delete {lock} beside it", "；如果没有人打开它，请删除同一文件夹中的 {lock}"

@@ -18,7 +18,7 @@ STALE_RESULTS = Problem(
         "结果工作表已过时：生成它们时所用的输入或公式与工作簿现在的不同",
     ),
     Text(
-        "run `sheetbal build`, or press the add-in's Build button", "请运行 `sheetbal build`，或点击加载项的“生成”按钮"
+        "run `sheetbal build`, or press the add-in's Build button", "请运行 `sheetbal build`，或点击加载项的“构建”按钮"
     ),
     "note",
 )

@@ -27,11 +27,11 @@ PROTECTED = Problem(
     Text(
         "result sheets can't be written while this is protected or read-only", "处于保护或只读状态，无法写入结果工作表"
     ),
-    Text("remove the protection, then build again", "请先撤销保护，再重新生成"),
+    Text("remove the protection, then build again", "请先撤销保护，再重新构建"),
 )
 
 VALIDATE = Text("Validate", "校验")
-BUILD = Text("Build", "生成")
+BUILD = Text("Build", "构建")
 _CLEAN = Text("No findings.", "没有发现问题。")
 _FOUND = Text("Findings: {count}. Click one to go to its cell.", "发现 {count} 个问题。点击即可跳到对应的单元格。")
 _BUILT = Text("Wrote {sheets}. Save the workbook to keep them.", "已写入 {sheets}。保存工作簿即可保留。")

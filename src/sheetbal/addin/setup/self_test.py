@@ -179,10 +179,10 @@ class _Trials:
     def _build(self) -> Iterator[_Trial]:
         said = str(self._excel.Run(f"'{self._addin}'!SheetbalRun", "build"))
         built = "out_summary" in said
-        yield Text("Build finishes", "“生成”能够完成"), "out_summary", "out_summary" if built else said
+        yield Text("Build finishes", "“构建”能够完成"), "out_summary", "out_summary" if built else said
         if built:
             results = self.book.Worksheets("out_progression")
-            yield Text("Build writes the table", "“生成”写出了表格"), _cost(100, 5), self._read("out_progression!B6")
-            yield Text("Build draws the chart", "“生成”画出了图表"), 1, results.ChartObjects().Count
+            yield Text("Build writes the table", "“构建”写出了表格"), _cost(100, 5), self._read("out_progression!B6")
+            yield Text("Build draws the chart", "“构建”画出了图表"), 1, results.ChartObjects().Count
             first = [sheet.Name for sheet in self.book.Sheets][:3]
-            yield Text("Build moves no sheet", "“生成”没有移动工作表"), ["progression", "calls", "knobs"], first
+            yield Text("Build moves no sheet", "“构建”没有移动工作表"), ["progression", "calls", "knobs"], first
