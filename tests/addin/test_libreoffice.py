@@ -366,6 +366,17 @@ def test_build_keeps_a_live_workbook_live(calc, tmp_path):
     assert not calc.evaluate(book, "document.Sheets.getByName('out__live').IsVisible")
 
 
+def test_build_writes_every_row_of_a_long_live_table(calc, tmp_path):
+    rows = [["t", "axis", "day", "1..days"], ["t", "column", "gold", "prev(gold, 0) + income * day"]]
+    path = save(tmp_path / "book.xlsx", {"t": parameters(days=5, income=2), "Formulas": [FORMULAS, *rows]})
+    assert sheetbal("build", path, "--live").exit_code == 0
+    book = calc.open(path)
+    calc.type(book, "t!B2", "300")
+    assert calc.menu(book, "Build")[0].startswith("Wrote")
+    calc.type(book, "t!B3", "6")
+    assert calc.read(book, "out_t!A2:B301") == [[day, 3 * day * (day + 1)] for day in range(1, 301)]
+
+
 def test_after_the_build_button_live_cells_that_read_a_percent_show_their_numbers(calc, tmp_path):
     others = {
         "shop": parameters(tax=15),

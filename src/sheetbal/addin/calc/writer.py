@@ -31,6 +31,8 @@ _SIGNS = re.compile(r""""(?:[^"]|"")*"|('(?:[^']|'')*')!|,""")
 _EVERYTHING = 1023
 """All of com.sun.star.sheet.CellFlags."""
 _CHARACTER_POINTS = 6.2
+_SHORT_RUN = 32
+"""In formulas. Halving it further costs as much in calls as it saves."""
 _PARAGRAPHS = {"left": 0, "right": 1, "center": 3}
 """com.sun.star.style.ParagraphAdjust"""
 _SIDES = {"l": "LeftBorder2", "r": "RightBorder2", "t": "TopBorder2", "b": "BottomBorder2"}
@@ -97,7 +99,9 @@ class CalcWriter:
             self._write_run(target, run.stored() if sheet.highlights or sheet.hidden else run)
             for span, texts in run.formulas():
                 self._is_live = True
-                cell_range(target, span).setFormulaArray(tuple((_in_calc(text),) for text in texts))
+                for start, stop in _pieces(0, len(texts)):
+                    piece = Span(span.top + start, span.left, span.top + stop - 1, span.left)
+                    cell_range(target, piece).setFormulaArray(tuple((_in_calc(text),) for text in texts[start:stop]))
         for highlight in sheet.highlights:
             self._highlight(target, highlight)
         if sheet.hidden:
@@ -231,6 +235,20 @@ class CalcWriter:
             for across, value in enumerate(row):
                 if isinstance(value, float):
                     cells.getCellByPosition(across, down).CellBackColor = colour(heat_colour(value, low, high))
+
+
+def _pieces(start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """The rows of a column of formulas, in the order to write them: each half, and then the cell between.
+
+    Calc goes over a whole run of like formulas whenever one is added to it, so going straight down takes minutes.
+    """
+    if stop - start <= _SHORT_RUN:
+        yield start, stop
+        return
+    middle = (start + stop) // 2
+    yield from _pieces(start, middle)
+    yield from _pieces(middle + 1, stop)
+    yield middle, middle + 1
 
 
 def _in_calc(formula: str) -> str:
