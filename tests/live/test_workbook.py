@@ -198,6 +198,12 @@ def test_rows_by_key_follow_and_a_process_turns_grey(tmp_path, programs):
         assert book.judge(opener(book.path), {("t", "B2"): 11}) == {"followed": 9, "grey": 5}
 
 
+def test_a_column_that_picks_among_its_own_rows_says_why_it_needs_a_build(tmp_path):
+    rows = [["t", "axis", "n", "1..9"], ["t", "column", "herd", "if(n > lag, herd[n - lag] + 1, 0)"]]
+    path = save(tmp_path / "book.xlsx", {"t": parameters(lag=2), "Formulas": [FORMULAS, *rows]})
+    assert "t.herd needs a build: an input decides which of its own rows" in sheetbal("build", path, "--live").stdout
+
+
 def test_a_what_if_is_written_as_plain_numbers(example):
     built = build(library.load(example).what_if({"progression.costNum": 145}))
     assert ([found.code for found in built.findings if found.code == "not-live"], built.live) == (["not-live"], None)

@@ -36,6 +36,7 @@ _PLACES = (4, 8)
 _Cell = tuple[ir.Definition, int | None]
 _NOTHING: frozenset[ir.Definition] = frozenset()
 _DEPENDS = Text("it depends on {name}", "它依赖于 {name}")
+_OWN_ROWS = Text("an input decides which of its own rows it reads", "它读取自己的哪一行取决于输入")
 _ELSEWHERE = Text("it reads another workbook, or a table in several parts", "它读取了其他工作簿，或分成多个部分的表")
 _TOO_CLOSE = Text("a spreadsheet's 15 digits can't settle its value", "表格软件的 15 位精度无法确定它的值")
 
@@ -205,11 +206,13 @@ class LiveCells:
                     given_up[member] = refusal.reason
         self.work.use = None
 
-    def _cause(self, assumed: frozenset[ir.Definition]) -> Text | None:
+    def _cause(self, definition: ir.Definition, assumed: frozenset[ir.Definition]) -> Text | None:
         """What keeps a value that rests on these from following. Rows don't, unless a process makes them."""
         if any(found.table.script and found in self.structure for found in assumed):
             return expressions.STEP_BY_STEP
         cause = min(assumed - self.structure, key=lambda found: (found.full_name, found.kind), default=None)
+        if cause is definition:
+            return self._refusals.get(cause, _OWN_ROWS)
         # A running sum goes by the name of the column that it serves.
         if cause and cause.kind == "internal":
             return self._refusals.get(cause, terms.TOO_LONG)
@@ -228,7 +231,7 @@ class LiveCells:
         key, built, itself = (definition, row), self.as_built(definition, row)[0], frozenset([definition])
         if numbers.is_constant(value) or self._is_frozen(definition, assumed):
             self._held[key] = built, assumed
-            self._shown[key] = Shown(None, assumed, self._cause(assumed))
+            self._shown[key] = Shown(None, assumed, self._cause(definition, assumed))
             return
         field = definition.declared
         scale = 10**field.type.places if field else 1
