@@ -36,7 +36,7 @@ def run() -> Iterator[Figure]:
         live.write_bytes(sheetbal.load(live).build(live=True))
         books = [calc.open(live), calc.open(save(Path(folder, "native.xlsx"), {"curve": curve, "out_curve": plain}))]
         rounds = []
-        for base in range(61, 68):
+        for base in range(61, 82):
             rounds.append([calc.timed_edit(book, "curve!B2", base, f"out_curve!B2:B{CELLS + 1}") for book in books])
             if rounds[-1][0][1] != _total(base):
                 raise AssertionError("the cells did not follow the edit")
