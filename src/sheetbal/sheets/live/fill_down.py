@@ -17,7 +17,7 @@ from sheetbal.core.place import address
 from sheetbal.sheets.sheet import Content, FormulaCell
 
 LONG_COLUMN = 100
-"""In cells. LibreOffice shares no shorter one among its cores."""
+"""In cells. A shorter one follows an edit at once however it is written."""
 MOST_COLUMNS = 1024
 """LibreOffice before 7.4 drops any beyond these."""
 _LONGEST = 1500
@@ -31,18 +31,18 @@ _SLOT = "\0"
 """Stands for a number or a cell of this sheet. Text in a formula is printable, and so never holds it."""
 
 T = TypeVar("T")
-Spot = tuple[int, int]
+_Position = tuple[int, int]
 
 
 class FillDown:
-    def __init__(self, cells: dict[Spot, Content], columns: int) -> None:
+    def __init__(self, cells: dict[_Position, Content], columns: int) -> None:
         """Changes the cells, which are by row and column, and lie in the first `columns`."""
         self._cells, self._columns = cells, columns
         self._constants: dict[tuple[int, tuple[str, ...]], int] = {}
 
-    def move_steps(self, steps: Mapping[Spot, tuple[Hashable, int]]) -> None:
+    def move_steps(self, steps: Mapping[_Position, tuple[Hashable, int]]) -> None:
         """Gives each kind of step a column. `steps` are those that may move, with the result and the row they serve."""
-        kinds: dict[Hashable, dict[Spot, int]] = defaultdict(dict)
+        kinds: dict[Hashable, dict[_Position, int]] = defaultdict(dict)
         seen: Counter[Hashable] = Counter()
         for spot, (result, row) in steps.items():
             if isinstance(cell := self._cells[spot], FormulaCell):
@@ -92,14 +92,16 @@ class FillDown:
             self._cells |= {
                 (row, column): int(text) if text.isdigit() else float(text) for row, text in numbers.items()
             }
-        uses = Counter(operands)
-        return [
-            (address(row, column) if column else text) if row in numbers else _fixed(text) if uses[text] > 1 else text
-            for row, text in enumerate(operands, top)
-        ]
+        uses, spelled = Counter(operands), []
+        for row, text in enumerate(operands, top):
+            if row in numbers:
+                spelled.append(address(row, column) if column else text)
+            else:
+                spelled.append(_fixed(text) if uses[text] > 1 else text)
+        return spelled
 
 
-def stretches(cells: Mapping[Spot, T]) -> Iterator[tuple[int, int, list[T]]]:
+def stretches(cells: Mapping[_Position, T]) -> Iterator[tuple[int, int, list[T]]]:
     """Each unbroken run of cells down a column, after its first row and its column."""
     ordered = enumerate(sorted(cells, key=lambda spot: spot[::-1]))
     for _, run in groupby(ordered, lambda pair: (pair[1][0] - pair[0], pair[1][1])):
